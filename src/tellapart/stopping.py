@@ -35,9 +35,9 @@ def strictness(point: Iterate, tol: float, penalty: float) -> float:
     >>> [round(strictness(point, 1e-6, penalty)) for penalty in (1e-2, 1e-6)]
     [1, 300]
     """
-    enough = DISTANCE * penalty / (point.value + NEGLIGIBLE_LOSS)
-    attainable = ROUNDING * (1 + np.abs(point.theta).max())
-    return max(1.0, tol / max(enough, attainable))
+    enough = DISTANCE * penalty
+    attainable = ROUNDING * (1 + np.abs(point.theta).max()) * point.value + 1e-300
+    return max(1.0, tol * (point.value + NEGLIGIBLE_LOSS) / max(enough, attainable))
 
 
 def strict(iterates: Iterable[Iterate], tol: float, penalty: float) -> Iterator[Iterate]:
