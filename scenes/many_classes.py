@@ -1,6 +1,7 @@
 import numpy as np
 
 from bookproof.equations import Index
+from tellapart.heavy_rows import Heavy, heavy_rows_inverse
 from tellapart.logistic import sigmoid, with_ones
 from tellapart.objectives import SoftmaxObjective
 from tellapart.optimise import minimise, newton
@@ -97,3 +98,13 @@ def fitted(rng):
     J = SoftmaxObjective(scene[r"\tilde{\mathbf{X}}"], scene[r"\mathbf{Y}"], scene[r"\lambda"])
     Theta = minimise(newton(J, np.zeros(J.size)), tol=1e-13).theta.reshape(J.K, -1)
     return scene | {r"\boldsymbol{\Theta}": Theta, r"\mathbf{W}": Theta[:, 1:]}
+
+
+def heavy_rows(rng):
+    return {r"\mathbf{A}": rng.normal(size=(2, 4)), r"\mathbf{g}": rng.normal(size=4)}
+
+
+def through_heavy_rows(A, g):
+    r, m = A.shape
+    heavy = Heavy(np.arange(r)[None], np.ones((1, r)), rest=1.0)
+    return heavy_rows_inverse(A, np.zeros(m), heavy)(g)

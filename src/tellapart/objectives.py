@@ -42,16 +42,27 @@ class _Penalised:
     def _evaluate(self, theta: Floats) -> tuple[float, Floats]:
         raise NotImplementedError
 
-    def use_single_precision(self) -> None:
-        """Halve the digits in Hessian products, if the penalty keeps the Hessian well conditioned.
+    def set_penalty(self, penalty: Floats) -> None:
+        """Change the strengths (d + 1,), without evaluating the loss at the last point again."""
+        theta, value, g = self._last
+        pull = ((penalty - self.penalty) * theta.reshape(-1, len(penalty))).ravel()
+        self.penalty = penalty
+        self._last = Iterate(theta, value + float(theta @ pull) / 2, g + pull)
+
+    def use_single_precision(self, condition: float = MAX_SINGLE_CONDITION) -> None:
+        """Halve the digits in Hessian products, if the penalty keeps to this `condition` number.
 
         The gradient keeps all its digits, so the minimum stays where it is.
         """
         with np.errstate(over="ignore"):
             X = self.X.astype(np.float32)
             steepest = self.s.max() * squared_lengths(X.T)[1:] / 4
-        if (steepest < MAX_SINGLE_CONDITION * self.penalty[1:]).all():
+        if (steepest < condition * self.penalty[1:]).all():
             self.X_rough, self.precision = X, np.float32
+
+    def use_double_precision(self) -> None:
+        """Give Hessian products all their digits, as they have at first."""
+        self.X_rough, self.precision = self.X, np.float64
 
 
 class LogisticObjective(_Penalised):
@@ -141,11 +152,11 @@ class SoftmaxObjective(_Penalised):
 
     def hessian_operator(self, theta: Floats) -> Operator:
         X, precision = self.X_rough, self.precision
-        P, s = self.probabilities(theta).astype(precision), self.s.astype(precision)
+        P = self.probabilities(theta)  # in double precision, or 1 − p would be lost near p = 1
 
         def times_H(v: Floats) -> Floats:
             V = v.reshape(self.K, -1)
-            HV = softmax.hessian_product(V.astype(precision), P, X, s)
+            HV = softmax.hessian_product(V.astype(precision), P, X, self.s)
             return (HV + self.penalty * V).ravel()
 
         return times_H

@@ -7,9 +7,12 @@ import numpy as np
 
 from tellapart.arrays import Floats
 from tellapart.gram import squared_lengths, weighted_gram
+from tellapart.inversion import inverse
 from tellapart.objectives import LogLoss
 from tellapart.optimise import Iterate, Operator, identity
 from tellapart.optimise.second_order import equilibrate
+
+Optimiser = Callable[..., Iterator[Iterate]]
 
 ROWS_PER_COLUMN = 50
 MAX_STRIDE = 12
@@ -41,7 +44,7 @@ def block_inverse(objective: LogLoss, theta: Floats) -> Operator:
     M = np.array(inverses)
 
     def precondition(g: Floats) -> Floats:
-        return _centred((M @ g.reshape(len(M), -1, 1))[:, :, 0])
+        return centred((M @ g.reshape(len(M), -1, 1))[:, :, 0])
 
     return precondition
 
@@ -83,49 +86,74 @@ def main_block_inverse(objective: LogLoss) -> Callable[[Floats], Operator]:
 
         def precondition(g: Floats) -> Floats:
             G = g.reshape(len(M), -1)
-            return _centred(G / other + (M @ (G @ Q)[:, :, None])[:, :, 0] @ Q.T)
+            return centred(G / other + (M @ (G @ Q)[:, :, None])[:, :, 0] @ Q.T)
 
         return precondition
 
     return at
 
 
-def with_block_inverse(
-    optimiser: Callable[..., Iterator[Iterate]], objective: LogLoss, theta: Floats
-) -> Iterator[Iterate]:
-    """Run Newton-CG or L-BFGS, renewing the preconditioner whenever it has earned its cost.
+class Preconditioner:
+    """A `block_inverse` that is renewed whenever it has earned its cost.
 
     A renewal comes once the solver has done as much work as a renewal takes. So at most half
-    the time goes on renewals, and on very wide data, where they are dear, none does. Until the
-    first, wide data make do with `main_block_inverse`, which is cheap enough for every step.
+    the time goes on renewals, and on very wide data, where they are dear, none does.
+
+    Args:
+        objective: What is being minimised.
+        credit: How many Hessian-vector products to count as done already.
     """
-    inverse: Operator = identity
-    uses, price = FIRST_CREDIT, _price_in_products(objective)
-    wide, stopgap = price > DEAR and _main_directions_pay(objective), None
 
-    def precondition(g: Floats) -> Floats:
-        nonlocal uses
-        uses += 1
-        return inverse(g)
+    def __init__(self, objective: LogLoss, credit: int = FIRST_CREDIT) -> None:
+        self.objective, self.uses, self.price = objective, credit, _price_in_products(objective)
+        self.inverse: Operator = identity
+        self.provisional = True  # until the first renewal
+        self._main: Callable[[Floats], Operator] | None = None
 
-    for point in optimiser(objective, theta, precondition=precondition):
-        yield point
-        if uses >= price:
-            inverse, uses, wide = block_inverse(objective, point.theta), 0, False
-        elif wide:
-            stopgap = stopgap or main_block_inverse(objective)
-            inverse = stopgap(point.theta)
+    def __call__(self, g: Floats) -> Floats:
+        self.uses += 1
+        return self.inverse(g)
+
+    def run(self, optimiser: Optimiser, theta: Floats) -> Iterator[Iterate]:
+        """Run Newton-CG or L-BFGS from θ, and consider a renewal after each step."""
+        for point in optimiser(self.objective, theta, precondition=self):
+            yield point
+            self.renew(point.theta)
+
+    def renew(self, theta: Floats) -> None:
+        """Bring the inverse up to date at θ, if it has earned that."""
+        if self.uses >= self.price:
+            self.adopt(block_inverse(self.objective, theta))
+        elif self.provisional:
+            self.make_do(theta)
+
+    def adopt(self, renewed: Operator) -> None:
+        """Use this inverse, and start to save up for the next."""
+        self.inverse, self.uses, self.provisional = renewed, 0, False
+
+    def make_do(self, theta: Floats) -> None:
+        """On wide data, use `main_block_inverse`, which is cheap enough for every step."""
+        if self.price > DEAR and _main_directions_pay(self.objective):
+            self._main = self._main or main_block_inverse(self.objective)
+            self.inverse = self._main(theta)
+
+
+def with_block_inverse(
+    optimiser: Optimiser, objective: LogLoss, theta: Floats
+) -> Iterator[Iterate]:
+    """Run Newton-CG or L-BFGS from θ, with a `Preconditioner`."""
+    return Preconditioner(objective).run(optimiser, theta)
+
+
+def centred(D: Floats) -> Floats:
+    """Flatten steps D (K, m), less the part common to all classes, which changes no probability."""
+    return (D if len(D) == 1 else D - D.sum(axis=0) / len(D)).ravel()
 
 
 def _inverse(block: Floats, rounding: float) -> Floats:
     block, units = equilibrate(block)
     block.flat[:: len(block) + 1] += rounding
-    return np.linalg.inv(block) / units / units[:, None]
-
-
-def _centred(D: Floats) -> Floats:
-    # A step common to all the classes would change no probability.
-    return (D if len(D) == 1 else D - D.sum(axis=0) / len(D)).ravel()
+    return inverse(block) / units / units[:, None]
 
 
 def _stride(objective: LogLoss) -> int:

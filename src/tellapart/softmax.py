@@ -127,4 +127,4 @@ def hessian_product(V: Floats, P: Floats, X: Array, s: Array | float = 1.0) -> F
     """
     U = scores(V, X)
     R = P * (U - np.sum(P * U, axis=1, keepdims=True))
-    return (s * R.T) @ X
+    return (s * R.T).astype(U.dtype, copy=False) @ X  # in the precision of V and X

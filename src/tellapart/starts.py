@@ -3,19 +3,25 @@
 A start only saves time. The solver that follows it decides where the minimum is.
 """
 
+from copy import copy
 from typing import NamedTuple
 
 import numpy as np
 
 from tellapart.arrays import Floats, Integers
+from tellapart.heavy_rows import HeavyRowsPreconditioner, may_separate
 from tellapart.logistic import with_ones
 from tellapart.objectives import LogLoss, log_loss_objective
-from tellapart.optimise import newton_cg, trace
+from tellapart.optimise import evaluate, newton_cg, trace
+from tellapart.optimise.line_search import armijo
+from tellapart.optimise.second_order import conjugate_gradients
 from tellapart.preconditioning import with_block_inverse
 from tellapart.stopping import relative
 
 ROWS_PER_PARAMETER = 20
 BRISK_STEPS = 12
+STRONG = 1e-3  # a penalty on each weight, beside a mean loss, that leaves the valley fairly round
+EASING = 2.5
 
 
 class Start(NamedTuple):
@@ -26,24 +32,20 @@ class Start(NamedTuple):
 
 
 def head_start(objective: LogLoss, y: Integers, K: int) -> Start:
-    """Start from a sample if the data are tall, from the rows' span if wide, or else from 0."""
+    """Choose the start that suits the shape of the data and the strength of the penalty."""
     (n, m), zero = objective.X.shape, Start(np.zeros(objective.size), 0)
     if not isinstance(objective.X, np.ndarray):
         return zero
     if n >= 8 * max(ROWS_PER_PARAMETER * objective.size, 1000):
         start = from_sample(objective, y, K)
-    elif _span_pays(n, m, objective.penalty[1:]):
+    elif may_separate(objective):
+        start = from_stronger_penalty(objective)
+    elif 3 * n <= m and n <= 2000 and objective.penalty[1:].min() > 1e-12:
         start = from_span(objective, y, K)
     else:
         return zero
     at_zero = objective.s.sum() * np.log(K)
     return start if objective.value_and_gradient(start.theta)[0] < at_zero else zero
-
-
-def _span_pays(n: int, m: int, penalty: Floats) -> bool:
-    """The span saves parameters, and it makes the penalties equal, which saves steps."""
-    fewer = n <= m if penalty.max() > 1e3 * penalty.min() else 3 * n <= m
-    return bool(fewer and n <= 2000 and penalty.min() > 1e-12)
 
 
 def from_sample(objective: LogLoss, y: Integers, K: int) -> Start:
@@ -69,6 +71,30 @@ def from_span(objective: LogLoss, y: Integers, K: int) -> Start:
     Theta = theta.reshape(-1, len(L) + 1)
     W = np.linalg.solve(L.T, Theta[:, 1:].T).T @ B / unit
     return Start(np.column_stack([Theta[:, 0], W]).ravel(), n_iter)
+
+
+def from_stronger_penalty(objective: LogLoss) -> Start:
+    """Ease a strong penalty down to the true one, with one rough Newton step at each strength.
+
+    Under a weak penalty, the first steps from 0 would fit the rows with weights far larger than
+    they need, and many more steps would go on undoing that.
+    """
+    J, theta = copy(objective), np.zeros(objective.size)
+    strongest = STRONG * J.s.sum() / J.penalty[1:].min()
+    factors = EASING ** np.arange(round(np.log(strongest) / np.log(EASING)), -1, -1)
+    J.set_penalty(strongest * objective.penalty)
+    J.use_single_precision()
+    precondition = HeavyRowsPreconditioner(J)
+    n_iter, last = 0, np.inf
+    for factor in factors:
+        J.set_penalty(factor * objective.penalty)
+        point = evaluate(J, theta)
+        if point.value > 0.98 * last:  # the classes overlap, and the penalty has ceased to matter
+            break
+        precondition.renew(theta)
+        d = conjugate_gradients(J.hessian_operator(theta), point.gradient, 0.5, precondition)
+        theta, n_iter, last = (armijo(J, point, d) or point).theta, n_iter + 1, point.value
+    return Start(theta, n_iter)
 
 
 def rough_minimum(objective: LogLoss) -> Start:
