@@ -101,10 +101,10 @@ def fitted(rng):
 
 
 def heavy_rows(rng):
-    return {r"\mathbf{A}": rng.normal(size=(2, 4)), r"\mathbf{g}": rng.normal(size=4)}
+    return {r"\mathbf{M}": rng.normal(size=(2, 4)), r"\mathbf{g}": rng.normal(size=4)}
 
 
-def through_heavy_rows(A, g):
-    r, m = A.shape
+def through_heavy_rows(M, g):
+    r, m = M.shape
     heavy = Heavy(np.arange(r)[None], np.ones((1, r)), rest=1.0)
-    return heavy_rows_inverse(A, np.zeros(m), heavy)(g)
+    return heavy_rows_inverse(M, np.zeros(m), heavy)(g)

@@ -49,7 +49,7 @@ def heavy_rows_inverse(X: Array, penalty: Floats, heavy: Heavy) -> Operator:
     """Invert each class's block of the Hessian, with all but its heavy rows put on the diagonal.
 
     The columns of X (n, m) should have mean squares near 1. In units where the diagonal part is
-    I, a block is I + AᵀA, with a row of A for each heavy row. Its inverse is I − Aᵀ(I + AAᵀ)⁻¹A.
+    I, a block is I + MᵀM, with a row of M for each heavy row. Its inverse is I − Mᵀ(I + MMᵀ)⁻¹M.
 
     >>> heavy = Heavy(np.array([[0]]), np.array([[3.0]]), rest=1.0)
     >>> heavy_rows_inverse(np.eye(2), np.zeros(2), heavy)(np.ones(2)).round(6)
