@@ -14,11 +14,12 @@ from tellapart.svm.low_rank import few_features
 from tellapart.svm.radial import LazyRows, lift, lifted_rbf
 from tellapart.svm.solve import WHOLE, suits_interior_point
 from tellapart.svm.state import State, labels
-from tellapart.svm.together import LONGEST_BATCHED, SHORT_ALONE, advance_apart, advance_overlapping
+from tellapart.svm.together import LONGEST_BATCHED, advance_apart, advance_overlapping
 
 STACK_SIZE = 2**16  # the most entries in a stack, unless one problem has more
 APART = 0.1  # with less confusion than this, few rows will be support vectors
 SAMPLE = 64
+SHORT_LINEAR = 480  # shorter linear problems with many columns do better by way of K
 LAZY = 200  # with fewer rows, all of K costs less than asking for it piece by piece
 
 
@@ -43,7 +44,7 @@ def make_plan(
     (n, d), sizes = X.shape, sorted(counts.tolist())
     typical, fits, apart = 2 * n // len(sizes), 2 * n * n <= values, False
     if kernel is linear and suits_interior_point(typical, d):
-        if typical > 4 * d or 2 * sizes[-1] > SHORT_ALONE:
+        if typical > 4 * d or 2 * sizes[-1] > SHORT_LINEAR:
             return Plan(kernel, X, tol, partial(_interior_point, X, values))
     elif (lifted := lift(kernel, X)) is not None:
         chance = 1 - counts @ counts / n**2  # the confusion if X said nothing about the class
@@ -55,7 +56,7 @@ def make_plan(
         K = LazyRows(X) if n > LAZY else gram(kernel, X)
         return Plan(kernel, X, tol, partial(advance_apart, K, tol))
     if fits and sum(sizes[-2:]) <= WHOLE:
-        advance = partial(advance_overlapping, gram(kernel, X), tol, values - n * n, d)
+        advance = partial(advance_overlapping, gram(kernel, X), tol, values - n * n)
         return Plan(kernel, X, tol, advance)
     return Plan(kernel, X, tol, lambda members, state: None)
 

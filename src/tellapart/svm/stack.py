@@ -64,9 +64,10 @@ class Gram:
         the next, and then 0.
         """
         copies = np.zeros((*y.shape, y.shape[1]), np.float32)
-        ends = zip((y < 0).sum(axis=1).tolist(), (y != 0).sum(axis=1).tolist(), strict=True)
-        for copy, own, (a, n) in zip(copies, rows, ends, strict=True):
-            k, l = slice(own[0], own[0] + a), slice(own[a], own[a] + n - a)
+        middle, end = (y < 0).sum(axis=1), (y != 0).sum(axis=1)
+        runs = np.array([middle, end, rows[:, 0], rows[np.arange(len(y)), middle]]).T.tolist()
+        for copy, (a, n, first, second) in zip(copies, runs, strict=True):
+            k, l = slice(first, first + a), slice(second, second + n - a)
             copy[:a, :a], copy[:a, a:n] = self.K[k, k], self.K[k, l]
             copy[a:n, :a], copy[a:n, a:n] = self.K[l, k], self.K[l, l]
         return copies

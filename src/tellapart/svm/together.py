@@ -22,7 +22,7 @@ from tellapart.svm.state import State, is_free, midpoint, part, restart_unbalanc
 FEW = 6  # fewer problems than this are quicker to step through one by one
 # On short problems, multiplying by all of K is quicker than SMO's many steps. The fewer the
 # problems that share the cost of each step, the longer they may be.
-SHORT, SHORT_IF_FEW, SHORT_ALONE = 100, 900, 480
+SHORT, SHORT_IF_FEW, SHORT_ALONE = 100, 900, 600
 LONGEST_BATCHED = 800  # longer problems gain nothing by sharing calls to NumPy
 WASTE = 20_000  # so many needless entries in the linear systems cost as much as more calls
 GUESS_SIZE = 2**18  # about this many kernel values stay in the processor's cache
@@ -38,18 +38,16 @@ def advance_apart(K: Floats | LazyRows, tol: float, members: Integers, state: St
 
 
 def advance_overlapping(
-    K: Floats, tol: float, spare: float, columns: int, members: Integers, state: State
+    K: Floats, tol: float, spare: float, members: Integers, state: State
 ) -> Integers:
     """For classes with many support vectors. Count each problem's SMO steps.
 
-    The memory may hold `spare` numbers besides K, and X has so many `columns`.
+    The memory may hold `spare` numbers besides K.
     """
     problems, m = members.shape
     gram, steps = Gram(K, m // 2), np.zeros(problems, dtype=int)
     capacity = int(spare / 6 // m**2)  # `correct` makes a few copies of each Gram matrix
-    short = SHORT + SHORT_IF_FEW / np.sqrt(problems)
-    if problems == 1:  # with few columns it has too few free rows for a guess to pay
-        short = SHORT_ALONE if columns >= 8 else 0
+    short = SHORT_ALONE if problems == 1 else SHORT + SHORT_IF_FEW / np.sqrt(problems)
 
     with np.errstate(all="ignore"):  # a guess that overflows is never accepted
         left, beta, pull = np.arange(0), state.beta.copy(), np.zeros(members.shape)
@@ -83,7 +81,7 @@ def _guess(
         at = some[:, None], places[some, :m]
         own = part(state, at)
         K = gram.rough_copies(members[at], own.lower + own.upper)
-        beta[at], pull[at] = first_guess(K, own, steps=40)
+        beta[at], pull[at] = first_guess(K, own, steps=32)
 
 
 def _alike(chosen: Integers, free: Integers, most: int) -> Iterator[Integers]:
