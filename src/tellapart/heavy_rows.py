@@ -10,21 +10,30 @@ from tellapart.objectives import LogLoss
 from tellapart.optimise import Operator
 from tellapart.preconditioning import Preconditioner, centred
 
-PATIENCE = 100  # steps of conjugate gradients in one solve
-MOST_ROWS = 700  # for each class
+SLOW_SOLVE = 100  # steps of conjugate gradients
+MOST_ROWS = 700  # for each class; with more, the diagonal is the better bargain
+MOST_ENTRIES = 10**7  # in all the classes' matrices together, to bound the memory
 LEAST_REST = 1e-3  # as a share of all the curvature; with less, rounding could spoil the inverse
 
 
 def may_separate(objective: LogLoss) -> bool:
-    """Whether the penalty is so weak, and the rows so few, that most will be fitted closely."""
-    (n, m), dense = objective.X.shape, isinstance(objective.X, np.ndarray)
-    if not (dense and m >= 80 and 50 <= n <= 5 * m):
+    """Whether the penalty is so weak, and the rows so few, that most will be fitted closely.
+
+    Small problems are quick anyway, and those with extreme numbers need double precision.
+    """
+    (n, m), s = objective.X.shape, objective.s
+    most_rows = 5 * m if m < 400 else 10 * m  # the dearer whole blocks are, the more it pays
+    if not (isinstance(objective.X, np.ndarray) and m >= 80 and 50 <= n <= most_rows):
         return False
-    return bool(1e-20 < objective.penalty[1:].min() / objective.s.sum() < 1e-5)
+    weakest = objective.penalty[1:].min() / s.sum()
+    return bool(1e-20 < weakest < 1e-5 and s.max() < 1e6 * np.median(s))
 
 
 class Heavy(NamedTuple):
-    """Each class's heavy rows (K, r), their curvatures (K, r), and the total of the others'."""
+    """Each class's heavy rows (K, r) and their curvatures (K, r).
+
+    `rest` is positive, and stands in for the total curvature of a class's other rows.
+    """
 
     rows: Integers
     curvatures: Floats
@@ -32,17 +41,22 @@ class Heavy(NamedTuple):
 
 
 def heaviest(V: Floats) -> Heavy:
-    """Pick the rows that hold nine tenths of the curvature V (K, n), and then 60% more.
+    """Pick the rows that hold nine tenths of the curvature V (K, n), and up to 60% more rows.
 
-    >>> heaviest(np.array([[1.0, 900, 2, 90, 3, 4]]))
-    Heavy(rows=array([[1]]), curvatures=array([[900.]]), rest=100.0)
+    >>> heaviest(np.array([[1.0, 500, 2, 450, 3, 44]]))
+    Heavy(rows=array([[1, 3, 5]]), curvatures=array([[500., 450.,  44.]]), rest=6.0)
     """
     order = np.argsort(-V, axis=1)
     V = np.take_along_axis(V, order, axis=1)
     rest = np.append(V.mean(axis=0)[::-1].cumsum()[::-1], 0)  # without 0, 1, 2, ... rows
-    enough, all_but = (np.count_nonzero(rest > share * rest[0]) for share in (0.1, LEAST_REST))
-    r = int(min(1.6 * enough, float(all_but)))
-    return Heavy(order[:, :r], V[:, :r], float(max(rest[r], LEAST_REST * rest[0])))
+    least = LEAST_REST * rest[0] + 1e-30
+    r = int(min(1.6 * np.sum(rest > 0.1 * rest[0]), np.sum(rest > least)))
+    return Heavy(order[:, :r], V[:, :r], float(max(rest[r], least)))
+
+
+def all_rows(V: Floats) -> Heavy:
+    """Count every row as heavy. In double precision that gives the blocks to ten digits."""
+    return Heavy(np.indices(V.shape)[1], V, 1e-10 * V.sum() / len(V) + 1e-30)
 
 
 def heavy_rows_inverse(X: Array, penalty: Floats, heavy: Heavy) -> Operator:
@@ -63,6 +77,7 @@ def heavy_rows_inverse(X: Array, penalty: Floats, heavy: Heavy) -> Operator:
     small *= root
     small *= root.mT
     diagonal = small.reshape(K, -1)[:, :: r + 1]
+    # A little more than I keeps rounding from making the matrix indefinite.
     diagonal += 1 + 8 * np.finfo(X.dtype).eps * diagonal.sum(axis=1, keepdims=True)
     W = inverse_factor(small) * root  # multiplying out WᵀW would lose too many digits
     places = at + len(used) * np.arange(K)[:, None]
@@ -81,10 +96,10 @@ def all_rows(V: Floats) -> Heavy:
 
 
 class HeavyRowsPreconditioner(Preconditioner):
-    """Inverts the blocks through their heavy rows, whenever those are fewer than the columns.
+    """Inverts the blocks through their heavy rows, whenever those are few enough.
 
     If a few rows overlap, they hold all the curvature and the choice goes wrong. That shows as a
-    slow solve. We then cut it short, and go on with exact blocks in double precision.
+    slow solve. We then cut it short, and go on with whole blocks in double precision.
     """
 
     seen: Floats | float = 0.0  # the curvatures at the last renewal through heavy rows
@@ -92,23 +107,26 @@ class HeavyRowsPreconditioner(Preconditioner):
 
     def __call__(self, g: Floats) -> Floats:
         self.in_this_solve += 1
-        if self.in_this_solve > PATIENCE and not self.exact:
+        if self.in_this_solve > SLOW_SOLVE and not self.exact:
             return np.zeros_like(g)  # which conjugate gradients takes for a finished job
         return super().__call__(g)
 
     def renew(self, theta: Floats) -> None:
         objective, V = self.objective, np.atleast_2d(self.objective.curvatures(theta))
-        if self.in_this_solve > PATIENCE and not self.exact:
+        if self.in_this_solve > SLOW_SOLVE and not (self.exact or self.provisional):
             objective.use_double_precision()
-            self.exact, self.seen, self.uses = True, 0.0, 10 * PATIENCE
+            self.exact, self.uses = True, 10 * SLOW_SOLVE  # worth a renewal at almost any price
         self.in_this_solve = 0
         if np.abs(V - self.seen).sum() <= 0.1 * V.sum() and not self.exact:
-            return
+            return  # a new inverse would be much the same
         heavy, (n, m) = all_rows(V) if self.exact else heaviest(V), objective.X.shape
         K, r = heavy.rows.shape
-        if r > m or (r > MOST_ROWS and not self.exact):
+        # By measurement, an entry of these matrices costs as much as 140 terms of a product, and
+        # a product reads X at the cost of three more classes.
+        price = 2 + 140 * K * r * r / ((K + 3) * n * m)
+        if r > m or K * r * r > MOST_ENTRIES or (r > MOST_ROWS and not self.exact):
             super().renew(theta)
-        elif self.uses >= 2 + 140 * K * r * r / ((K + 3) * n * m):  # the price, in products
+        elif r and self.uses >= price:
             self.adopt(heavy_rows_inverse(objective.X_rough, objective.penalty, heavy))
             self.seen = V
         elif self.provisional:
@@ -117,5 +135,5 @@ class HeavyRowsPreconditioner(Preconditioner):
     def make_do(self, theta: Floats) -> None:
         """Divide by the diagonal, as if no row were heavy."""
         V = np.atleast_2d(self.objective.curvatures(theta))
-        diagonal = self.objective.penalty + V.sum() / len(V)
+        diagonal = self.objective.penalty + V.sum() / len(V) + 1e-30
         self.inverse = lambda g: centred(g.reshape(len(V), -1) / diagonal)

@@ -9,10 +9,10 @@ from tellapart.arrays import Array
 SMALL = 32  # up to this side, `np.linalg` is quicker
 
 
-def inverse(A: Array) -> Array:
+def symmetric_inverse(A: Array) -> Array:
     """The inverse of a symmetric A (m, m), which is quickest if A is positive definite.
 
-    >>> inverse(np.diag([2.0, 4.0]))
+    >>> symmetric_inverse(np.diag([2.0, 4.0]))
     array([[0.5 , 0.  ],
            [0.  , 0.25]])
     """

@@ -17,7 +17,7 @@ from tellapart.logistic import gradient, sigmoid
 from tellapart.optimise import Iterate, Operator
 
 ALL = slice(None)
-# Single precision keeps seven digits, and a condition number of 1e5 may cost five of them.
+# Single precision keeps seven digits. Inverting at a condition number of 1e5 may cost five.
 MAX_SINGLE_CONDITION = 1e5
 
 
@@ -156,7 +156,7 @@ class SoftmaxObjective(_Penalised):
 
         def times_H(v: Floats) -> Floats:
             V = v.reshape(self.K, -1)
-            HV = softmax.hessian_product(V.astype(precision), P, X, self.s)
+            HV = softmax.hessian_product(V.astype(precision), P, X, self.s, precision)
             return (HV + self.penalty * V).ravel()
 
         return times_H

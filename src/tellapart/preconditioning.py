@@ -7,7 +7,7 @@ import numpy as np
 
 from tellapart.arrays import Floats
 from tellapart.gram import squared_lengths, weighted_gram
-from tellapart.inversion import inverse
+from tellapart.inversion import symmetric_inverse
 from tellapart.objectives import LogLoss
 from tellapart.optimise import Iterate, Operator, identity
 from tellapart.optimise.second_order import equilibrate
@@ -153,7 +153,7 @@ def centred(D: Floats) -> Floats:
 def _inverse(block: Floats, rounding: float) -> Floats:
     block, units = equilibrate(block)
     block.flat[:: len(block) + 1] += rounding
-    return inverse(block) / units / units[:, None]
+    return symmetric_inverse(block) / units / units[:, None]
 
 
 def _stride(objective: LogLoss) -> int:

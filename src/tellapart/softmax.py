@@ -118,7 +118,9 @@ def hessian(P: Floats, X: Array, s: Array | float = 1.0) -> Floats:
     return H.reshape(K * m, K * m)
 
 
-def hessian_product(V: Floats, P: Floats, X: Array, s: Array | float = 1.0) -> Floats:
+def hessian_product(
+    V: Floats, P: Floats, X: Array, s: Array | float = 1.0, precision: type = float
+) -> Floats:
     """Multiply V, shaped like Theta, by the Hessian where the probabilities are P.
 
     >>> hessian_product(np.array([[1.0], [0.0]]), np.full((4, 2), 0.5), np.ones((4, 1)))
@@ -127,4 +129,4 @@ def hessian_product(V: Floats, P: Floats, X: Array, s: Array | float = 1.0) -> F
     """
     U = scores(V, X)
     R = P * (U - np.sum(P * U, axis=1, keepdims=True))
-    return (s * R.T).astype(U.dtype, copy=False) @ X  # in the precision of V and X
+    return (s * R.T).astype(precision) @ X

@@ -21,7 +21,7 @@ from tellapart.stopping import relative
 ROWS_PER_PARAMETER = 20
 BRISK_STEPS = 12
 STRONG = 1e-3  # a penalty on each weight, beside a mean loss, that leaves the valley fairly round
-EASING = 2.5
+EASING = 2.5  # by how much it falls at each step; any faster, and the steps lag behind
 
 
 class Start(NamedTuple):
@@ -41,7 +41,7 @@ def head_start(objective: LogLoss, y: Integers, K: int) -> Start:
     elif may_separate(objective):
         start = from_stronger_penalty(objective)
     elif 3 * n <= m and n <= 2000 and objective.penalty[1:].min() > 1e-12:
-        start = from_span(objective, y, K)
+        start = from_span(objective, y, K)  # it forms an n × n matrix, and divides by the penalty
     else:
         return zero
     at_zero = objective.s.sum() * np.log(K)
@@ -80,10 +80,10 @@ def from_stronger_penalty(objective: LogLoss) -> Start:
     they need, and many more steps would go on undoing that.
     """
     J, theta = copy(objective), np.zeros(objective.size)
-    strongest = STRONG * J.s.sum() / J.penalty[1:].min()
-    factors = EASING ** np.arange(round(np.log(strongest) / np.log(EASING)), -1, -1)
-    J.set_penalty(strongest * objective.penalty)
-    J.use_single_precision()
+    first_factor = STRONG * J.s.sum() / J.penalty[1:].min()
+    factors = EASING ** np.arange(round(np.log(first_factor) / np.log(EASING)), -1, -1)
+    J.set_penalty(first_factor * objective.penalty)
+    J.use_single_precision()  # and keep to it, since a start need not be exact
     precondition = HeavyRowsPreconditioner(J)
     n_iter, last = 0, np.inf
     for factor in factors:

@@ -4,9 +4,10 @@ from scipy.special import softmax
 
 from tellapart import LogisticRegression
 from tellapart.heavy_rows import Heavy, all_rows, heaviest, heavy_rows_inverse
-from tellapart.inversion import inverse, inverse_factor
+from tellapart.inversion import inverse_factor, symmetric_inverse
 from tellapart.logistic import with_ones
-from tellapart.objectives import log_loss_objective
+from tellapart.objectives import SoftmaxObjective, log_loss_objective
+from tellapart.softmax import hessian_product
 from tellapart.starts import from_stronger_penalty
 
 
@@ -32,12 +33,12 @@ def test_inverting_by_halves_agrees_with_lapack(m):
     B = np.random.default_rng(m).normal(size=(3, m, 2 * m))
     A = B @ B.mT
     np.testing.assert_allclose(inverse_factor(A), np.linalg.inv(np.linalg.cholesky(A)), atol=1e-12)
-    np.testing.assert_allclose(inverse(A[0]), np.linalg.inv(A[0]), atol=1e-12)
+    np.testing.assert_allclose(symmetric_inverse(A[0]), np.linalg.inv(A[0]), atol=1e-12)
 
 
 def test_an_indefinite_matrix_is_still_inverted():
     signs = np.resize([1.0, -1.0], 100)
-    np.testing.assert_array_equal(inverse(np.diag(2 * signs)), np.diag(signs / 2))
+    np.testing.assert_array_equal(symmetric_inverse(np.diag(2 * signs)), np.diag(signs / 2))
 
 
 def test_heavy_rows_invert_the_blocks_that_they_make():
@@ -128,3 +129,41 @@ def test_huge_units_do_not_end_a_separated_fit_early(unit, shape, K):
     X, y = raw_table(*shape, K)
     X *= unit
     assert imbalance(LogisticRegression().fit(X, y), X, y) < 1e-3
+
+
+@pytest.fixture
+def products(monkeypatch):
+    """The precision of every Hessian product that is taken."""
+    taken, plain = [], SoftmaxObjective.hessian_operator
+
+    def recorded(self, theta):
+        times_H = plain(self, theta)
+        return lambda v: taken.append(self.precision) or times_H(v)
+
+    monkeypatch.setattr(SoftmaxObjective, "hessian_operator", recorded)
+    return taken
+
+
+def test_heavy_rows_save_most_of_the_products_in_single_precision(products):
+    LogisticRegression().fit(*raw_table(300, 300, 4))
+    assert set(products) == {np.float32}
+    assert len(products) < 300
+
+
+def test_rival_twins_send_the_fit_back_to_double_precision(products):
+    X, y = raw_table(130, 100, 5)
+    X[:10] = X[11:21]
+    LogisticRegression().fit(X, y)
+    assert (products[0], products[-1]) == (np.float32, np.float64)
+
+
+def test_one_dominant_weight_still_converges():
+    X, y = raw_table(60, 90, 3)
+    weights = np.append(1e12, np.ones(59))
+    model = LogisticRegression(solver="newton-cg").fit(X, y, weights)
+    assert model.score(X, y) == 1
+
+
+def test_a_hessian_product_of_whole_numbers_is_not_rounded():
+    V, X = np.array([[1, 0], [0, 0]]), np.array([[1, -1], [1, 2]])
+    assert hessian_product(V, np.full((2, 2), 0.5), X).tolist() == [[0.5, 0.25], [-0.5, -0.25]]

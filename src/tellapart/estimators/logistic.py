@@ -58,7 +58,8 @@ class LogisticRegression(ProbabilisticClassifier):
             beside the penalty, as far as rounding allows.
         max_iter: The most steps to take (epochs, for `"sgd"`); by default from 200 for
             Newton's method to 100,000 for gradient descent. A fit that stops short of `tol`
-            gives a `ConvergenceWarning`.
+            gives a `ConvergenceWarning`. `"auto"` may first find a head start, in up to 45 cheaper
+            steps that count in `n_iter_` but not towards this limit.
         class_weight: A weight for each class as a dictionary, or `"balanced"`.
         random_state: Seeds the order of the rows for `"sgd"`.
 

@@ -10,7 +10,7 @@ from sklearn.utils import check_random_state
 from tellapart import optimise
 from tellapart.arrays import Floats
 from tellapart.curvature import batch_curvature, greatest_curvature
-from tellapart.heavy_rows import HeavyRowsPreconditioner, may_separate
+from tellapart.heavy_rows import SLOW_SOLVE, HeavyRowsPreconditioner, may_separate
 from tellapart.objectives import MAX_SINGLE_CONDITION, LogLoss
 from tellapart.optimise import Iterate
 from tellapart.optimise.proximal import active_set
@@ -106,9 +106,10 @@ def _proximal_newton(problem: Problem) -> Iterator[Iterate]:
 def _newton_cg(problem: Problem) -> Iterator[Iterate]:
     objective, start = problem.objective, problem.start
     if may_separate(objective):
-        # A product rounds X and not the Hessian, which costs only the root of the condition number.
+        # Products lose digits by only the root of the condition number. An inverse loses more,
+        # but this preconditioner notices, and goes back to double precision.
         objective.use_single_precision(MAX_SINGLE_CONDITION**2)
-        return HeavyRowsPreconditioner(objective, credit=100).run(optimise.newton_cg, start)
+        return HeavyRowsPreconditioner(objective, credit=SLOW_SOLVE).run(optimise.newton_cg, start)
     objective.use_single_precision()
     return with_block_inverse(optimise.newton_cg, objective, start)
 
