@@ -17,7 +17,7 @@ ACCURACY_ROWS = 2000
 class Shape:
     """The size of a data set, and what its columns hold.
 
-    `kind` is "scaled", "unscaled", "counts", "binary" or "categories".
+    `kind` is "scaled", "unscaled", "counts", "binary", "categories" or "one-hot".
     """
 
     rows: int
@@ -104,7 +104,19 @@ def _table(rng: np.random.Generator, y: Integers, shape: Shape) -> Floats | Inte
             return (X > 0.5).astype(float)
         case "categories":
             return np.digitize(X, [-1, -0.3, 0.3, 1])
+        case "one-hot":
+            return _one_hot(X)
     raise ValueError(f"Unknown kind of data: {shape.kind!r}")
+
+
+def _one_hot(X: Floats) -> Floats:
+    """As many columns as X has: each 20 of them hold one number and one category's codes."""
+    blocks = []
+    for part in np.array_split(X, -(-X.shape[1] // 20), axis=1):
+        levels = part.shape[1] - 1
+        codes = np.digitize(part[:, -1], np.linspace(-2.5, 2.5, levels + 1)[1:-1])
+        blocks += [part[:, :1], np.eye(levels)[codes]]
+    return np.hstack(blocks)
 
 
 def _documents(rng: np.random.Generator, y: Integers, shape: Shape) -> sparse.csr_array:

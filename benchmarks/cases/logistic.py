@@ -14,6 +14,8 @@ from tellapart import LogisticRegression
 
 # Large units make the penalty negligible and the classes separable: the slowest kind to converge.
 SQUARE = UNSCALED.but(rows=400, columns=500, classes=9)
+# Here scikit-learn's default tolerance is met long before its probabilities settle.
+WIDE_CLASSES = WIDE.but(rows=1_000, classes=9)
 # For each of our solvers, the nearest that scikit-learn has.
 COUNTERPARTS = {
     "gd": "sag",
@@ -44,7 +46,7 @@ CASES = [
         "LogisticRegression",
         LogisticRegression(),
         linear_model.LogisticRegression(),
-        shapes=[*DENSE, SQUARE, SPARSE],
+        shapes=[*DENSE, SQUARE, WIDE_CLASSES, SPARSE],
         growth=LARGE,
     ),
     *(
@@ -56,7 +58,7 @@ CASES = [
         )
         for ours, theirs in COUNTERPARTS.items()
     ),
-    variant("both converged", {}, {"max_iter": 10_000}, [SQUARE]),
+    variant("theirs run on", {}, {"tol": 1e-6, "max_iter": 10_000}, [SQUARE, WIDE_CLASSES]),
     variant("no penalty", {"lam": 0}, {"C": float("inf")}, [UNSCALED, MEDIUM]),
     # liblinear takes two classes at a time, and penalises the intercept unless that is scaled up.
     Model(

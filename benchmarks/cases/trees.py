@@ -14,6 +14,7 @@ from tellapart.trees.boosting import adaboost, boosted_scores, gradient_boost
 
 TALL = LARGE.but(columns=8)
 FEW_VALUES = Shape(2_000, 60, 10, "counts")
+ONE_HOT = Shape(4_000, 100, 3, "one-hot")
 
 
 class Booster(ClassifierMixin, BaseEstimator):
@@ -62,11 +63,15 @@ CASES = [
         "DecisionTreeClassifier",
         tellapart.DecisionTreeClassifier(),
         tree.DecisionTreeClassifier(random_state=0),
-        shapes=[TINY, SMALL, UNSCALED, MEDIUM, MANY_CLASSES, FEW_VALUES, WIDE, TALL],
+        shapes=[TINY, SMALL, UNSCALED, MEDIUM, MANY_CLASSES, FEW_VALUES, ONE_HOT, WIDE, TALL],
         growth=TALL,
     ),
     forests("RandomForestClassifier", 100, [TINY, SMALL, WIDE]),
-    forests("RandomForestClassifier, 20 trees", 20, [UNSCALED, MEDIUM, MANY_CLASSES, FEW_VALUES]),
+    forests(
+        "RandomForestClassifier, 20 trees",
+        20,
+        [UNSCALED, MEDIUM, MANY_CLASSES, FEW_VALUES, ONE_HOT],
+    ),
     forests("RandomForestClassifier, 3 trees", 3, [TALL], growth=TALL),
     Model(
         "AdaBoost, 30 stumps",

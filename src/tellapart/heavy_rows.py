@@ -90,11 +90,6 @@ def heavy_rows_inverse(X: Array, penalty: Floats, heavy: Heavy) -> Operator:
     return precondition
 
 
-def all_rows(V: Floats) -> Heavy:
-    """Count every row as heavy. That gives the exact blocks, but it needs double precision."""
-    return Heavy(np.indices(V.shape)[1], V, 1e-10 * V.sum() / len(V))
-
-
 class HeavyRowsPreconditioner(Preconditioner):
     """Inverts the blocks through their heavy rows, whenever those are few enough.
 

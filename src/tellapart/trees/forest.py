@@ -86,7 +86,10 @@ def grow_forest(
         roots = Level(row, y[row].astype(int), None if as_copies else times, node=tree)
         return grow_levels(data, roots, K, rules, max_features, rng), counts > 0
 
-    step = max(1, BATCH // (n * (1 + K // 32)))  # many classes need more room for each row
+    # Sparse rows are cheap to sweep and make deep trees, so more should share each level's calls.
+    sparse = as_copies and data.marks.size
+    batch = min(8 * BATCH, max(BATCH, 2**26 // X.shape[1])) if sparse else BATCH
+    step = max(1, batch // (n * (1 + K // 32)))  # many classes need more room for each row
     sizes = [min(step, n_trees - start) for start in range(0, n_trees, step)]
     batches = map_batches(grow_batch, sizes, rng.spawn(len(sizes)))
     tables, in_bag = zip(*batches, strict=True)

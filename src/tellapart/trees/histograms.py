@@ -6,6 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from tellapart.arrays import Array, Floats, Integers
+from tellapart.trees.marks import mark
+
+SPARSE = 0.3
 
 
 class Ranked(NamedTuple):
@@ -16,6 +19,8 @@ class Ranked(NamedTuple):
     holder: Integers  # (d, n) for each rank, a row that has it
     width: int  # the most distinct values in any column
     mean_width: float
+    density: float  # the share of values that are above their column's smallest
+    marks: Array  # where those are, from `mark`; empty unless the density is below `SPARSE`
 
     def value(self, feature: Integers, rank: Integers) -> Floats:
         """The values that some ranks stand for."""
@@ -53,7 +58,9 @@ def rank_features(X: Floats) -> Ranked:
         ranks[j : j + step].ravel()[place] = rank
         holder[j : j + step].ravel()[rank + start] = order.astype(np.int32)
     widths = ranks.max(axis=1) + 1
-    return Ranked(X, ranks, holder, int(widths.max()), int(widths.sum()) / d)
+    density = int(np.count_nonzero(ranks)) / ranks.size
+    marks = mark(ranks.T > 0) if density < SPARSE else np.empty(0)
+    return Ranked(X, ranks, holder, int(widths.max()), int(widths.sum()) / d, density, marks)
 
 
 def tally(y: Integers, place: Integers, weights: Array | None, K: int, n_places: int) -> Array:

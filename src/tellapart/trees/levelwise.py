@@ -15,6 +15,7 @@ from tellapart.trees.histograms import Ranked, tally
 from tellapart.trees.impurity import TIE, gini
 from tellapart.trees.level import Level, Splits
 from tellapart.trees.nodes import Tree
+from tellapart.trees.sparse_sweep import sweep_entries
 from tellapart.trees.table_sweep import sweep_table
 
 # How many feature values are swept together: few enough to stay in the cache.
@@ -23,6 +24,8 @@ BLOCK = 2**17
 FEW_CLASSES, FEW_TERMS = 4, 2**13
 # A table that keeps its empty bins pays up to this width, and this many cells for each value.
 TABLE_WIDTH, TABLE_CELLS = 32, 6
+# Such a table beats a sweep of the entries alone, unless they are sparser than this.
+TABLE_DENSITY = 0.06
 
 
 def block_size(n_rows: int, K: int) -> int:
@@ -34,14 +37,29 @@ def block_size(n_rows: int, K: int) -> int:
     return max(1, BLOCK // (n_rows * (1 + K // 8)))  # many classes need more room for each row
 
 
+def _is_plain(level: Level, rules: Rules) -> bool:
+    return level.weight is None and rules.impurity is gini and rules.min_samples_leaf == 1
+
+
+def _table_pays(data: Ranked, n_rows: int, m: int, totals: Array) -> bool:
+    cells = totals.size * data.width * m
+    return 1 < data.width <= TABLE_WIDTH and cells <= TABLE_CELLS * m * n_rows + FEW_TERMS
+
+
+def _entries_pay(data: Ranked, n_rows: int, m: int, totals: Array) -> bool:
+    if not data.marks.size or m * n_rows <= FEW_TERMS:
+        return False
+    keys_fit = totals.size * data.width * len(data.ranks) < 2**59
+    return keys_fit and (data.density < TABLE_DENSITY or not _table_pays(data, n_rows, m, totals))
+
+
 def choose_sweep(
     data: Ranked, level: Level, m: int, totals: Array, rules: Rules
 ) -> Callable[[Integers], Splits]:
     """The quickest way to sweep `m` features, as a function of their ranks (features, rows)."""
     (K, n_nodes), n_rows = totals.shape, len(level.row)
-    if level.weight is None and rules.impurity is gini and rules.min_samples_leaf == 1:
-        cells = K * data.width * n_nodes * m
-        if 1 < data.width <= TABLE_WIDTH and cells <= TABLE_CELLS * m * n_rows + FEW_TERMS:
+    if _is_plain(level, rules):
+        if _table_pays(data, n_rows, m, totals):
             return partial(sweep_table, level=level, totals=totals, width=data.width)
         if K * max(m * n_rows, K * n_nodes) <= FEW_TERMS:
             return SurplusSweep(level, totals, data.width)
@@ -61,24 +79,31 @@ def best_splits(
     `features` lists the candidates: (m,) for all nodes alike, or (m, nodes). `totals`
     (K, nodes) holds the class counts.
     """
-    sweep = choose_sweep(data, level, len(features), totals, rules)
-
-    def best_among(block: Integers) -> Splits:
-        if block.ndim == 1:
-            merit, j, low, high = sweep(data.ranks.take(block, axis=0).take(level.row, axis=1))
-            return Splits(merit, block[j], low, high)
-        column_start = (block * len(data.X)).take(level.node, axis=1)
-        merit, j, low, high = sweep(data.ranks.take(column_start + level.row))
-        return Splits(merit, block[j, np.arange(len(j))], low, high)
-
-    step = block_size(len(level.row), len(totals))
+    n_rows, m = len(level.row), len(features)
+    if _entries_pay(data, n_rows, m, totals) and _is_plain(level, rules):
+        best_among = partial(sweep_entries, data, level, totals=totals)
+        step = 1 + int(4 * BLOCK / (1 + n_rows * data.density))
+    else:
+        best_among = partial(_sweep_ranks, data, level, choose_sweep(data, level, m, totals, rules))
+        step = block_size(n_rows, len(totals))
     best = best_among(features[:step])
-    for start in range(step, len(features), step):
+    for start in range(step, m, step):
         rival = best_among(features[start : start + step])
         (better,) = (rival.merit > best.merit + TIE).nonzero()
         for old, new in zip(best, rival, strict=True):
             old[better] = new[better]
     return best
+
+
+def _sweep_ranks(
+    data: Ranked, level: Level, sweep: Callable[[Integers], Splits], features: Integers
+) -> Splits:
+    if features.ndim == 1:
+        merit, j, low, high = sweep(data.ranks.take(features, axis=0).take(level.row, axis=1))
+        return Splits(merit, features[j], low, high)
+    column_start = (features * len(data.X)).take(level.node, axis=1)
+    merit, j, low, high = sweep(data.ranks.take(column_start + level.row))
+    return Splits(merit, features[j, np.arange(len(j))], low, high)
 
 
 def draw_features(d: int, m: int, n_nodes: int, rng: np.random.Generator) -> Integers:
