@@ -13,7 +13,7 @@ from tellapart.svm.interior_point import interior_point
 from tellapart.svm.low_rank import few_features
 from tellapart.svm.radial import LazyRows, lift, lifted_rbf
 from tellapart.svm.solve import WHOLE, suits_interior_point
-from tellapart.svm.state import State, labels
+from tellapart.svm.state import State, labels, part
 from tellapart.svm.together import LONGEST_BATCHED, advance_apart, advance_overlapping
 
 STACK_SIZE = 2**16  # the most entries in a stack, unless one problem has more
@@ -21,6 +21,9 @@ APART = 0.1  # with less confusion than this, few rows will be support vectors
 SAMPLE = 64
 SHORT_LINEAR = 480  # shorter linear problems with many columns do better by way of K
 LAZY = 200  # with fewer rows, all of K costs less than asking for it piece by piece
+TILE_SIDE = 1024  # rows; with more, most of a tile's K would lie outside the cache
+
+Advance = Callable[[Integers, State], Integers]
 
 
 class Plan(NamedTuple):
@@ -52,13 +55,37 @@ def make_plan(
         if not apart and (plan := _plan_features(X, counts, C, tol, values)):
             return plan
 
-    if fits and apart:
-        K = LazyRows(X) if n > LAZY else gram(kernel, X)
-        return Plan(kernel, X, tol, partial(advance_apart, K, tol))
-    if fits and sum(sizes[-2:]) <= WHOLE:
-        advance = partial(advance_overlapping, gram(kernel, X), tol, values - n * n)
-        return Plan(kernel, X, tol, advance)
+    if fits and (apart or sum(sizes[-2:]) <= WHOLE):
+        return Plan(kernel, X, tol, _with_gram(kernel, tol, values, apart, X))
+    side = min(TILE_SIDE, int(np.sqrt(values) / 6))
+    if 2 * typical <= side and sizes[-1] <= min(side, WHOLE // 2):
+        begin = partial(_with_gram, kernel, tol, values / 2, apart)
+        return Plan(kernel, X, tol, partial(_by_tiles, begin, X, side), int(values / 32))
     return Plan(kernel, X, tol, lambda members, state: None)
+
+
+def _with_gram(kernel: Kernel, tol: float, values: float, apart: bool, X: Floats) -> Advance:
+    if apart:
+        return partial(advance_apart, LazyRows(X) if len(X) > LAZY else gram(kernel, X), tol)
+    return partial(advance_overlapping, gram(kernel, X), tol, values - len(X) ** 2)
+
+
+def _by_tiles(
+    begin: Callable[[Floats], Advance], X: Floats, side: int, members: Integers, state: State
+) -> Integers:
+    """For many small classes, whose whole K would not fit: share it among neighbouring pairs."""
+    problems, m = members.shape
+    tile = members[:, 0] // side * len(X) + members[:, m // 2] // side
+    steps = np.zeros(problems, dtype=int)
+    for number in np.unique(tile):
+        chosen = np.flatnonzero(tile == number)
+        used = np.unique(members[chosen])
+        advance = begin(X[used])
+        for some in np.array_split(chosen, 1 + len(chosen) * m // STACK_SIZE):
+            own = part(state, some)
+            steps[some] = advance(used.searchsorted(members[some]), own)
+            state.beta[some], state.g[some] = own.beta, own.g
+    return steps
 
 
 def confusion(lifted: Floats, counts: Integers) -> float:

@@ -15,7 +15,7 @@ from sklearn.preprocessing import StandardScaler, scale
 
 from tellapart import SVC, kernels
 from tellapart.multiclass import pairs
-from tellapart.svm import margin
+from tellapart.svm import margin, plan
 
 UNITS = {
     "column_units": "A kernel adds up the columns, so their units matter.",
@@ -317,3 +317,14 @@ def test_a_class_of_negligible_weight_loses_each_contest_by_the_margin(weight):
     X, y = blobs(90, 3)
     model = SVC(class_weight={0: weight}, decision_function_shape="ovo").fit(X, y)
     assert_allclose(model.decision_function(X)[:, :2], -1, atol=1e-3)
+
+
+@pytest.mark.parametrize("spread", [1.0, 30.0], ids=["overlapping", "apart"])
+def test_many_small_classes_share_tiles_of_a_gram_matrix_that_does_not_fit(spread, monkeypatch):
+    rng, calls, plain = np.random.default_rng(0), [], plan._by_tiles
+    monkeypatch.setattr(plan, "_by_tiles", lambda *a: calls.append(1) or plain(*a))
+    y = rng.integers(30, size=600)
+    X = rng.normal(size=(600, 6)) + spread * rng.normal(size=(30, 6))[y]
+    model = SVC(gamma=0.1, cache_size=4).fit(X, y)
+    assert calls
+    assert_every_pair_optimal(model, X, y, partial(kernels.rbf, gamma=0.1), 1.0)
