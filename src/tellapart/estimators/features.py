@@ -7,12 +7,15 @@ from scipy import sparse
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import validate_data
 
+from tellapart.arrays import Floats
+
 
 def checked_features(
     model: BaseEstimator, X: Any, *, reset: bool, accepts_sparse: bool, keeps_integers: bool
 ) -> Any:
-    """Return X as a finite array, or as a CSR array without duplicate entries.
+    """Return X as a finite array, or as a CSR array that may share the caller's memory.
 
+    A CSR array can hold one cell in several parts. Products do not mind; see `summed_parts`.
     With `reset` the model learns the number and the names of the columns; else X must match them.
     """
     # On small data validate_data costs more than most fits, so plain input goes round it.
@@ -27,10 +30,22 @@ def checked_features(
             accept_sparse="csr" if accepts_sparse else False,
             dtype=[np.float64, np.int64] if keeps_integers else np.float64,
         )
-    if not (keeps_integers and X.dtype.kind in "iu"):
-        X = X.astype(np.float64, copy=False)
-        _require_finite(X)
-    return X if isinstance(X, np.ndarray) else _without_duplicates(X)
+    values = X if isinstance(X, np.ndarray) else X.data  # SciPy's own `astype` would sort X
+    if not (keeps_integers and values.dtype.kind in "iu"):
+        values = values.astype(np.float64, copy=False)
+        _require_finite(values.ravel(order="K"))
+    if isinstance(X, np.ndarray):
+        return values
+    return sparse.csr_array((values, X.indices, X.indptr), shape=X.shape)
+
+
+def summed_parts(X: sparse.csr_array) -> sparse.csr_array:
+    """X with one stored value for each cell, in a copy if need be."""
+    # Text vectorisers leave rows unsorted, and storing by column is quicker than sorting them.
+    if not (X.has_canonical_format or X.tocsc().has_canonical_format):
+        X = X.copy()
+        X.sum_duplicates()
+    return X
 
 
 def _is_plain(X: Any, accepts_sparse: bool) -> bool:
@@ -57,8 +72,7 @@ def _converted(model: BaseEstimator, X: Any, **options: Any) -> Any:
         ) from None
 
 
-def _require_finite(X: Any) -> None:
-    values = X.ravel(order="K") if isinstance(X, np.ndarray) else X.data
+def _require_finite(values: Floats) -> None:
     # A dot product is the quickest test, once there are enough values to pay for its threads.
     if (values.size > 2**17 and np.isfinite(np.vdot(values, values))) or np.isfinite(values).all():
         return
@@ -68,10 +82,3 @@ def _require_finite(X: Any) -> None:
             "sklearn.impute.SimpleImputer in a pipeline."
         )
     raise ValueError("X contains infinity. Drop those rows, or replace the values by finite ones.")
-
-
-def _without_duplicates(X: Any) -> sparse.csr_array:
-    if not X.has_canonical_format:
-        X = X.copy()
-        X.sum_duplicates()
-    return X if isinstance(X, sparse.csr_array) else sparse.csr_array(X)

@@ -168,7 +168,9 @@ class LogisticRegression(ProbabilisticClassifier):
         if self.lam == 0 or n * d <= max(4 * X.nnz, 10_000):
             return design.standard_design(X.toarray(), least)
         ones = sparse.csr_array(np.ones((n, 1)))
-        return design.sparse_design(sparse.hstack([ones, X], format="csr"), least)
+        A = sparse.hstack([ones, X], format="csr")
+        A.sum_duplicates()
+        return design.sparse_design(A, least)
 
     def _fit_penalised(
         self, A: Any, y: Integers, s: Floats, lam: float, unit: Floats

@@ -11,6 +11,7 @@ from tellapart.arrays import Array, Floats, Integers
 from tellapart.checks import check_choice, check_number
 from tellapart.covariance import total_variances
 from tellapart.estimators.base import unfitted_on_error
+from tellapart.estimators.features import summed_parts
 from tellapart.estimators.generative import (
     GenerativeClassifier,
     check_size,
@@ -252,8 +253,10 @@ class BernoulliNB(_DiscreteNaiveBayes):
 
     def _features(self, X: Any) -> Any:
         check_number("binarize", self.binarize, at_least=0, optional=True)
+        X = X if isinstance(X, np.ndarray) else summed_parts(X)
         if self.binarize is None:
-            if X.min() < 0 or X.max() > 1:
+            values = X if isinstance(X, np.ndarray) else X.data
+            if values.min(initial=0) < 0 or values.max(initial=0) > 1:
                 raise ValueError("With binarize=None, X must lie in [0, 1]. Set a threshold.")
             return X
         if isinstance(X, np.ndarray):
@@ -359,7 +362,7 @@ class CategoricalNB(_DiscreteNaiveBayes):
 
 def _refuse_negatives(X: Any, model: str) -> None:
     values = X if isinstance(X, np.ndarray) else X.data
-    if values.min(initial=0) < 0:
+    if values.min(initial=0) < 0 and (values is X or summed_parts(X).data.min() < 0):
         raise ValueError(
             f"Negative values in data passed to {model}. For measurements, use GaussianNB."
         )

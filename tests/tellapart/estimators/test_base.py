@@ -5,7 +5,9 @@ import pytest
 from estimator_contract import EstimatorContract
 from scipy import sparse
 from scipy.special import log_softmax
+from sklearn.base import clone
 
+import tellapart
 from tellapart.estimators.base import ProbabilisticClassifier, unfitted_on_error
 
 
@@ -64,7 +66,33 @@ def test_a_class_without_weight_is_dropped():
     assert model.classes_.tolist() == ["a", "c"]
 
 
-def test_duplicate_sparse_entries_are_summed_in_a_copy():
-    X = sparse.csr_array(([1.0, 2.0, 5.0], [0, 0, 0], [0, 2, 3]), shape=(2, 1))
-    assert NearestMean()._checked(X, reset=True).data.tolist() == [3, 5]
-    assert X.nnz == 3
+@pytest.mark.parametrize(
+    ("model", "top"),
+    [
+        (tellapart.LogisticRegression(), 5),
+        (tellapart.LogisticRegression(l1_ratio=0.5), 5),
+        (tellapart.MultinomialNB(), 5),
+        (tellapart.MultinomialNB(alpha=0), 5),
+        (tellapart.BernoulliNB(binarize=2), 5),
+        (tellapart.BernoulliNB(binarize=None), 1),
+    ],
+    ids=str,
+)
+@pytest.mark.parametrize("in_parts", [False, True])
+@pytest.mark.parametrize("dtype", [np.float64, np.float32, np.int64])
+def test_unsorted_and_split_sparse_cells_count_as_dense_and_are_left_alone(
+    model, top, in_parts, dtype
+):
+    rng = np.random.default_rng(0)
+    columns = np.array([rng.permutation(200)[:4] for _ in range(90)])
+    values, y = rng.integers(1, top + 1, size=columns.shape), np.arange(90) % 3
+    if in_parts:
+        columns, values = np.tile(columns, 2), np.hstack([values + 3, 0 * values - 3])
+    starts = np.arange(0, columns.size + 1, columns.shape[1])
+    X = sparse.csr_array((values.ravel().astype(dtype), columns.ravel().copy(), starts), (90, 200))
+    dense, weights = X.toarray(), np.arange(90) % 5
+    for w in None, weights:
+        found = clone(model).fit(X, y, w).predict_proba(X)
+        expected = clone(model).fit(dense, y, w).predict_proba(dense)
+        np.testing.assert_allclose(found, expected, atol=1e-5)
+    assert (X.indices.tolist(), X.data.tolist()) == ([*columns.flat], [*values.flat])
