@@ -9,6 +9,8 @@ from tellapart.trees.nodes import Tree
 WALKERS = 2**15
 # Looking for rows that have arrived costs as much as a step, so we look only this often.
 STRIDE = 6
+# Wide rows go in small blocks, so that all the trees read them while they are in the cache.
+BLOCK_VALUES, FEWEST_ROWS = 2**16, 256
 
 
 def descend(tree: Tree, X: Floats, roots: Integers, stride: int = STRIDE) -> Integers:
@@ -78,8 +80,9 @@ def sum_over_trees(
     array([[0., 2.]])
     """
     total = np.zeros((len(X), values.shape[1]))
-    for start in range(0, len(X), WALKERS):
-        rows = slice(start, start + WALKERS)
+    height = min(WALKERS, max(BLOCK_VALUES // X.shape[1], WALKERS // (1 + len(roots)), FEWEST_ROWS))
+    for start in range(0, len(X), height):
+        rows = slice(start, start + height)
         block = np.ascontiguousarray(X[rows])
         step = WALKERS // len(block)
         for first in range(0, len(roots), step):
