@@ -30,6 +30,8 @@ def checked_features(
             accept_sparse="csr" if accepts_sparse else False,
             dtype=[np.float64, np.int64] if keeps_integers else np.float64,
         )
+    if X.dtype == bool and not isinstance(X, np.ndarray):
+        X = summed_parts(sparse.csr_array(X))  # True + True is True, where 1.0 + 1.0 is not
     values = X if isinstance(X, np.ndarray) else X.data  # SciPy's own `astype` would sort X
     if not (keeps_integers and values.dtype.kind in "iu"):
         values = values.astype(np.float64, copy=False)

@@ -361,8 +361,10 @@ class CategoricalNB(_DiscreteNaiveBayes):
 
 
 def _refuse_negatives(X: Any, model: str) -> None:
+    if not isinstance(X, np.ndarray) and X.data.min(initial=0) < 0:
+        X = summed_parts(X)  # a negative part may belong to a positive cell
     values = X if isinstance(X, np.ndarray) else X.data
-    if values.min(initial=0) < 0 and (values is X or summed_parts(X).data.min() < 0):
+    if values.min(initial=0) < 0:
         raise ValueError(
             f"Negative values in data passed to {model}. For measurements, use GaussianNB."
         )

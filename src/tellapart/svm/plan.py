@@ -57,10 +57,11 @@ def make_plan(
 
     if fits and (apart or sum(sizes[-2:]) <= WHOLE):
         return Plan(kernel, X, tol, _with_gram(kernel, tol, values, apart, X))
+    # A tile spans up to 4 sides. The memory is shared by its K and a dozen arrays of the stack.
     side = min(TILE_SIDE, int(np.sqrt(values) / 6))
     if 2 * typical <= side and sizes[-1] <= min(side, WHOLE // 2):
         begin = partial(_with_gram, kernel, tol, values / 2, apart)
-        return Plan(kernel, X, tol, partial(_by_tiles, begin, X, side), int(values / 32))
+        return Plan(kernel, X, tol, partial(_by_tiles, begin, X, side), int(values / 48))
     return Plan(kernel, X, tol, lambda members, state: None)
 
 
@@ -85,6 +86,7 @@ def _by_tiles(
             own = part(state, some)
             steps[some] = advance(used.searchsorted(members[some]), own)
             state.beta[some], state.g[some] = own.beta, own.g
+        del advance  # frees this tile's K before the next is made
     return steps
 
 

@@ -16,7 +16,7 @@ from tellapart.trees.nodes import Tree, join_trees, subtree
 from tellapart.trees.walking import sum_over_trees
 
 # Small trees grow side by side, as one wide level of about this many rows.
-BATCH = 2**15
+BATCH, SPARSE_BATCH = 2**15, 2**18
 
 
 class Forest(NamedTuple):
@@ -86,10 +86,13 @@ def grow_forest(
         roots = Level(row, y[row].astype(int), None if as_copies else times, node=tree)
         return grow_levels(data, roots, K, rules, max_features, rng), counts > 0
 
-    # Sparse rows are cheap to sweep and make deep trees, so more should share each level's calls.
-    sparse = as_copies and data.marks.size
-    batch = min(8 * BATCH, max(BATCH, 2**26 // X.shape[1])) if sparse else BATCH
-    step = max(1, batch // (n * (1 + K // 32)))  # many classes need more room for each row
+    room = n * (1 + K // 32)  # many classes need more room for each row
+    step = max(1, BATCH // room)
+    if as_copies and data.marks.size:
+        # Sparse columns make deep trees, so more of them should share each level's calls. But
+        # a level's draws grow with the columns, and threads need a few batches to share out.
+        rows = min(SPARSE_BATCH, SPARSE_BATCH * 256 // X.shape[1])
+        step = max(step, min(rows // room, -(-n_trees // 4)))
     sizes = [min(step, n_trees - start) for start in range(0, n_trees, step)]
     batches = map_batches(grow_batch, sizes, rng.spawn(len(sizes)))
     tables, in_bag = zip(*batches, strict=True)

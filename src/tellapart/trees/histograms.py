@@ -8,7 +8,7 @@ import numpy as np
 from tellapart.arrays import Array, Floats, Integers
 from tellapart.trees.marks import mark
 
-SPARSE = 0.3
+SPARSE = 0.3  # with a larger share of entries, it is quicker to sweep every value
 
 
 class Ranked(NamedTuple):

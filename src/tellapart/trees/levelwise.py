@@ -49,14 +49,14 @@ def _table_pays(data: Ranked, n_rows: int, m: int, totals: Array) -> bool:
 def _entries_pay(data: Ranked, n_rows: int, m: int, totals: Array) -> bool:
     if not data.marks.size or m * n_rows <= FEW_TERMS:
         return False
-    keys_fit = totals.size * data.width * len(data.ranks) < 2**59
+    keys_fit = totals.size * data.width * len(data.ranks) < 2**59  # each is rounded up to bits
     return keys_fit and (data.density < TABLE_DENSITY or not _table_pays(data, n_rows, m, totals))
 
 
 def choose_sweep(
     data: Ranked, level: Level, m: int, totals: Array, rules: Rules
 ) -> Callable[[Integers], Splits]:
-    """The quickest way to sweep `m` features, as a function of their ranks (features, rows)."""
+    """The quickest sweep of all of `m` features' values, as a function of ranks (m, rows)."""
     (K, n_nodes), n_rows = totals.shape, len(level.row)
     if _is_plain(level, rules):
         if _table_pays(data, n_rows, m, totals):

@@ -51,12 +51,21 @@ def sweep_entries(data: Ranked, level: Level, features: Integers, totals: Intege
     splits.merit[node[first]] = np.maximum.reduceat(merit, first)
     (tied,) = (merit >= (splits.merit - TIE)[node]).nonzero()
     node, feature = node[tied], sweep[tied] & (2**feature_bits - 1)
-    turn = (features.take(node, axis=1, mode="clip") == feature).argmax(axis=0)
+    turn = _turns(features, node, feature, feature_bits)
     winner = np.lexsort((turn, node))[_edges(node)[:-1]]  # of the feature that is listed first
     node, best = node[winner], tied[winner]
     splits.feature[node], splits.high[node] = feature[winner], rank[best]
     splits.low[node] = rank[best - 1] * ((best > 0) & (sweep[best - 1] == sweep[best]))
     return splits
+
+
+def _turns(features: Integers, node: Integers, feature: Integers, bits: int) -> Integers:
+    """Where each `feature` stands in its `node`'s column of `features`, or in the only column."""
+    m, columns = features.shape
+    listed = (((np.arange(columns) << bits) + features) << bits) + np.arange(m)[:, None]
+    listed = np.sort(listed, axis=None)
+    sought = ((np.minimum(node, columns - 1) << bits) + feature) << bits
+    return listed[listed.searchsorted(sought)] - sought
 
 
 def _merits(

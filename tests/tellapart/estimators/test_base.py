@@ -96,3 +96,9 @@ def test_unsorted_and_split_sparse_cells_count_as_dense_and_are_left_alone(
         expected = clone(model).fit(dense, y, w).predict_proba(dense)
         np.testing.assert_allclose(found, expected, atol=1e-5)
     assert (X.indices.tolist(), X.data.tolist()) == ([*columns.flat], [*values.flat])
+
+
+def test_a_true_cell_stored_twice_is_still_true():
+    X = sparse.csr_matrix(([True] * 3, [0, 0, 1], [0, 2, 3]), shape=(2, 2))
+    assert tellapart.MultinomialNB().fit(X, [0, 1]).feature_count_.tolist() == [[1, 0], [0, 1]]
+    assert X.nnz == 3

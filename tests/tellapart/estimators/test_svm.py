@@ -323,8 +323,8 @@ def test_a_class_of_negligible_weight_loses_each_contest_by_the_margin(weight):
 def test_many_small_classes_share_tiles_of_a_gram_matrix_that_does_not_fit(spread, monkeypatch):
     rng, calls, plain = np.random.default_rng(0), [], plan._by_tiles
     monkeypatch.setattr(plan, "_by_tiles", lambda *a: calls.append(1) or plain(*a))
-    y = rng.integers(30, size=600)
-    X = rng.normal(size=(600, 6)) + spread * rng.normal(size=(30, 6))[y]
+    y = np.arange(30).repeat(rng.integers(2, 40, 30))
+    X = rng.normal(size=(len(y), 6)) + spread * rng.normal(size=(30, 6))[y]
     model = SVC(gamma=0.1, cache_size=4).fit(X, y)
     assert calls
     assert_every_pair_optimal(model, X, y, partial(kernels.rbf, gamma=0.1), 1.0)

@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 from hypothesis import given, settings
@@ -73,3 +75,13 @@ def test_one_hot_columns_are_swept_by_their_entries(monkeypatch):
     X, y = np.eye(50)[rng.integers(50, size=400)], rng.integers(2, size=400)
     assert_same_splits(levelwise.grow_tree_by_levels(rank_features(X), y), grow_tree(X, y))
     assert calls
+
+
+def test_thousands_of_tied_cuts_need_little_memory():
+    rng = np.random.default_rng(0)
+    X = (rng.uniform(size=(40, 5000)) < 0.02).astype(float)
+    tracemalloc.start()
+    grow_forest(X, np.arange(40) % 20, 4, 5000, rng)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 30e6
