@@ -14,6 +14,7 @@ SLOW_SOLVE = 100  # steps of conjugate gradients
 MOST_ROWS = 700  # for each class; with more, the diagonal is the better bargain
 MOST_ENTRIES = 10**7  # in all the classes' matrices together, to bound the memory
 LEAST_REST = 1e-3  # as a share of all the curvature; with less, rounding could spoil the inverse
+FLAT = 1e-30  # stands in for a curvature of zero, since the intercept has no penalty to divide by
 
 
 def may_separate(objective: LogLoss) -> bool:
@@ -49,14 +50,14 @@ def heaviest(V: Floats) -> Heavy:
     order = np.argsort(-V, axis=1)
     V = np.take_along_axis(V, order, axis=1)
     rest = np.append(V.mean(axis=0)[::-1].cumsum()[::-1], 0)  # without 0, 1, 2, ... rows
-    least = LEAST_REST * rest[0] + 1e-30
+    least = LEAST_REST * rest[0] + FLAT
     r = int(min(1.6 * np.sum(rest > 0.1 * rest[0]), np.sum(rest > least)))
     return Heavy(order[:, :r], V[:, :r], float(max(rest[r], least)))
 
 
 def all_rows(V: Floats) -> Heavy:
     """Count every row as heavy. In double precision that gives the blocks to ten digits."""
-    return Heavy(np.indices(V.shape)[1], V, 1e-10 * V.sum() / len(V) + 1e-30)
+    return Heavy(np.indices(V.shape)[1], V, 1e-10 * V.sum() / len(V) + FLAT)
 
 
 def heavy_rows_inverse(X: Array, penalty: Floats, heavy: Heavy) -> Operator:
@@ -130,5 +131,5 @@ class HeavyRowsPreconditioner(Preconditioner):
     def make_do(self, theta: Floats) -> None:
         """Divide by the diagonal, as if no row were heavy."""
         V = np.atleast_2d(self.objective.curvatures(theta))
-        diagonal = self.objective.penalty + V.sum() / len(V) + 1e-30
+        diagonal = self.objective.penalty + V.sum() / len(V) + FLAT
         self.inverse = lambda g: centred(g.reshape(len(V), -1) / diagonal)

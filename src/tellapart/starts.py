@@ -4,6 +4,7 @@ A start only saves time. The solver that follows it decides where the minimum is
 """
 
 from copy import copy
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -12,9 +13,7 @@ from tellapart.arrays import Floats, Integers
 from tellapart.heavy_rows import HeavyRowsPreconditioner, may_separate
 from tellapart.logistic import with_ones
 from tellapart.objectives import LogLoss, log_loss_objective
-from tellapart.optimise import evaluate, newton_cg, trace
-from tellapart.optimise.line_search import armijo
-from tellapart.optimise.second_order import conjugate_gradients
+from tellapart.optimise import newton_cg, trace
 from tellapart.preconditioning import with_block_inverse
 from tellapart.stopping import relative
 
@@ -88,12 +87,12 @@ def from_stronger_penalty(objective: LogLoss) -> Start:
     n_iter, last = 0, np.inf
     for factor in factors:
         J.set_penalty(factor * objective.penalty)
-        point = evaluate(J, theta)
-        if point.value > 0.98 * last:  # the classes overlap, and the penalty has ceased to matter
+        value, _ = J.value_and_gradient(theta)
+        if value > 0.98 * last:  # the classes overlap, and the penalty has ceased to matter
             break
         precondition.renew(theta)
-        d = conjugate_gradients(J.hessian_operator(theta), point.gradient, 0.5, precondition)
-        theta, n_iter, last = (armijo(J, point, d) or point).theta, n_iter + 1, point.value
+        *_, point = islice(newton_cg(J, theta, precondition), 2)  # the start, and one step
+        theta, n_iter, last = point.theta, n_iter + 1, value
     return Start(theta, n_iter)
 
 

@@ -7,7 +7,7 @@ from scipy import sparse
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import validate_data
 
-from tellapart.arrays import Floats
+from tellapart.arrays import Array, Floats
 
 
 def checked_features(
@@ -32,7 +32,7 @@ def checked_features(
         )
     if X.dtype == bool and not isinstance(X, np.ndarray):
         X = summed_parts(sparse.csr_array(X))  # True + True is True, where 1.0 + 1.0 is not
-    values = X if isinstance(X, np.ndarray) else X.data  # SciPy's own `astype` would sort X
+    values = stored_values(X)  # SciPy's own `astype` would sort X
     if not (keeps_integers and values.dtype.kind in "iu"):
         values = values.astype(np.float64, copy=False)
         _require_finite(values.ravel(order="K"))
@@ -41,10 +41,15 @@ def checked_features(
     return sparse.csr_array((values, X.indices, X.indptr), shape=X.shape)
 
 
-def summed_parts(X: sparse.csr_array) -> sparse.csr_array:
+def stored_values(X: Any) -> Array:
+    """All of a dense X, or the values that a sparse one stores."""
+    return X if isinstance(X, np.ndarray) else X.data
+
+
+def summed_parts(X: Any) -> Any:
     """X with one stored value for each cell, in a copy if need be."""
     # Text vectorisers leave rows unsorted, and storing by column is quicker than sorting them.
-    if not (X.has_canonical_format or X.tocsc().has_canonical_format):
+    if sparse.issparse(X) and not (X.has_canonical_format or X.tocsc().has_canonical_format):
         X = X.copy()
         X.sum_duplicates()
     return X

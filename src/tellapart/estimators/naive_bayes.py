@@ -11,7 +11,7 @@ from tellapart.arrays import Array, Floats, Integers
 from tellapart.checks import check_choice, check_number
 from tellapart.covariance import total_variances
 from tellapart.estimators.base import unfitted_on_error
-from tellapart.estimators.features import summed_parts
+from tellapart.estimators.features import stored_values, summed_parts
 from tellapart.estimators.generative import (
     GenerativeClassifier,
     check_size,
@@ -253,9 +253,9 @@ class BernoulliNB(_DiscreteNaiveBayes):
 
     def _features(self, X: Any) -> Any:
         check_number("binarize", self.binarize, at_least=0, optional=True)
-        X = X if isinstance(X, np.ndarray) else summed_parts(X)
+        X = summed_parts(X)
         if self.binarize is None:
-            values = X if isinstance(X, np.ndarray) else X.data
+            values = stored_values(X)
             if values.min(initial=0) < 0 or values.max(initial=0) > 1:
                 raise ValueError("With binarize=None, X must lie in [0, 1]. Set a threshold.")
             return X
@@ -361,10 +361,8 @@ class CategoricalNB(_DiscreteNaiveBayes):
 
 
 def _refuse_negatives(X: Any, model: str) -> None:
-    if not isinstance(X, np.ndarray) and X.data.min(initial=0) < 0:
-        X = summed_parts(X)  # a negative part may belong to a positive cell
-    values = X if isinstance(X, np.ndarray) else X.data
-    if values.min(initial=0) < 0:
+    # A negative part may belong to a positive cell, so add the parts up before refusing.
+    if stored_values(X).min(initial=0) < 0 and stored_values(summed_parts(X)).min() < 0:
         raise ValueError(
             f"Negative values in data passed to {model}. For measurements, use GaussianNB."
         )

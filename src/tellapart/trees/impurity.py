@@ -55,6 +55,19 @@ def total_impurity(counts: Array, impurity: Impurity) -> Floats:
     return size * impurity(p)
 
 
+def squares_merit(left: Array, right: Array, n_left: Array, n_right: Array) -> Floats:
+    """1 − the Gini impurity left by a cut, from each child's Σc² and size; 0 if a child is empty.
+
+    A child of n rows with class counts c has a total impurity of n − Σc²/n.
+
+    >>> print(squares_merit(*np.array([3**2 + 1**2, 4**2, 4.0, 4.0])))
+    0.8125
+    """
+    merit = n_right * left + n_left * right
+    merit /= np.maximum(n_left * n_right * (n_left + n_right), 1.0)
+    return merit
+
+
 def gain(counts: Floats, impurity: Impurity) -> float:
     """The fall in impurity from a split with class `counts` (K, children).
 

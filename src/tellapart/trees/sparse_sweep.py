@@ -8,7 +8,7 @@ import numpy as np
 
 from tellapart.arrays import Floats, Integers
 from tellapart.trees.histograms import Ranked
-from tellapart.trees.impurity import TIE
+from tellapart.trees.impurity import TIE, squares_merit
 from tellapart.trees.level import Level, Splits
 from tellapart.trees.marks import find_entries
 
@@ -89,10 +89,8 @@ def _merits(
     n_right, right = on_right(size), on_right(size * (2 * later + size))
     cross, node = on_right(size * totals[y, node]), node[cut]
     left = (totals * totals).sum(axis=0)[node] - 2 * cross + right  # Σ (total − right count)²
-    n = totals.sum(axis=0).astype(float)[node]
-    n_left = n - n_right
-    merit = right * n_left + left * (n - n_left)  # which is 0 if no row goes left
-    return merit / np.maximum(n * n_left * n_right, 1.0)
+    n_left = totals.sum(axis=0)[node] - n_right
+    return squares_merit(left, right, n_left.astype(float), n_right.astype(float))
 
 
 def _edges(values: Integers) -> Integers:

@@ -6,7 +6,7 @@ import numpy as np
 
 from tellapart.arrays import Floats, Integers
 from tellapart.trees.histograms import tally
-from tellapart.trees.impurity import TIE
+from tellapart.trees.impurity import TIE, squares_merit
 from tellapart.trees.level import Level, Splits
 
 
@@ -28,10 +28,7 @@ def sweep_table(ranks: Integers, level: Level, totals: Integers, width: int) -> 
     n_left, n_right = np.add.reduce(sides).reshape(2, -1, sweeps)
     left, right = np.einsum("kij,kij->ij", sides, sides).reshape(2, -1, sweeps)
 
-    # A child of n rows with class counts c has a total impurity of n − Σc²/n. So the merit is
-    # Σc²/n added over both children, and divided by the node's size.
-    merit = n_right * left + n_left * right  # which is 0 if a child is empty
-    merit /= np.maximum(n_left * n_right * (n_left + n_right), 1.0)
+    merit = squares_merit(left, right, n_left, n_right)
     merit = merit.reshape(-1, m, n_nodes).T.reshape(n_nodes, -1)
     highest = np.maximum.reduce(merit, axis=1)
     feature, low = np.divmod((merit >= (highest - TIE)[:, None]).argmax(axis=1), width - 1)
